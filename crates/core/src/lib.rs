@@ -3,6 +3,7 @@
 //! This is an inner crate and promises no stable interface. Use the `tyrian` crate.
 
 mod arena;
+pub mod binary16;
 mod builtin_fn;
 pub mod builtins;
 pub mod codes;

@@ -53,7 +53,7 @@ impl Operand for i64 {
 impl Operand for f64 {
     fn to_value(self, builder: &mut Builder<'_>, ty: Type) -> Value {
         let is_half = ty.leaf() == Some(Scalar::F16);
-        builder.float(ty, if is_half { half::f16::from_f64(self).to_f64() } else { f64::from(self as f32) })
+        builder.float(ty, if is_half { tyrian_core::binary16::nearest(self) } else { f64::from(self as f32) })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use half::f16;
+use tyrian_core::binary16;
 
 #[inline]
 pub fn write_integer(out: &mut String, value: i64) {
@@ -72,11 +72,11 @@ pub fn write_f32(out: &mut String, value: f32) {
 
 /// As [`write_f32`], for a compiler that rounds the digits to the nearest f16.
 pub fn write_f16(out: &mut String, value: f32) {
-    let exact = f16::from_f32(value);
+    let bits = |value: f32| binary16::to_bits(value.into());
     let rounded = |scale: f64| ((f64::from(value) * scale).round() / scale) as f32;
     let mut candidates = std::iter::successors(Some(1.0), |scale| Some(scale * 10.0)).take(12).map(rounded);
     // Digits close to a tie might round either way, by the width that they are first read at.
-    let is_clear = |short: &f32| [short.next_down(), short.next_up()].map(f16::from_f32) == [exact; 2];
+    let is_clear = |short: &f32| [short.next_down(), short.next_up()].map(bits) == [bits(value); 2];
     write_f32(out, candidates.find(is_clear).unwrap_or(value));
 }
 
@@ -109,8 +109,8 @@ mod tests {
             assert!((double as f32).to_bits() == bits && double <= f32::MAX.into(), "{bits:#x}");
         }
         for bits in 0..0x7c00 {
-            let double: f64 = text(write_f16, f16::from_bits(bits).to_f32()).parse().unwrap();
-            let distance = |bits| (f16::from_bits(bits).to_f64() - double).abs();
+            let double: f64 = text(write_f16, binary16::from_bits(bits) as f32).parse().unwrap();
+            let distance = |bits| (binary16::from_bits(bits) - double).abs();
             assert!(distance(bits) < distance(bits + 1) && (bits == 0 || distance(bits) < distance(bits - 1)));
         }
     }

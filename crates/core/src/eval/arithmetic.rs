@@ -27,7 +27,7 @@ impl Float {
             Scalar::F32 => f64::from(value as f32),
             // Chrome computes in f32, and refuses whatever is then past the largest f16, even if it would round to it.
             Scalar::F16 if f64::from(value as f32).abs() > F16_MAX => return None,
-            Scalar::F16 => nearest_f16(value),
+            Scalar::F16 => crate::binary16::nearest(value),
             _ => value,
         };
         rounded.is_finite().then_some(rounded)
@@ -64,12 +64,6 @@ impl Float {
         // Negative zero is the one value that leaves every first term as it is.
         left.iter().zip(right).try_fold(-0.0, |sum, (&left, &right)| self.add(sum, self.multiply(left, right)?))
     }
-}
-
-/// `half` rounds an f64 twice, and differently from host to host.
-fn nearest_f16(value: f64) -> f64 {
-    let last_place = libm::ilogb(value).clamp(-14, 15) - 10;
-    libm::scalbn(libm::roundeven(libm::scalbn(value, -last_place)), last_place)
 }
 
 /// The low 32 bits of `value` as a value of a concrete integer type. An abstract integer stays as it is.

@@ -1,31 +1,29 @@
 //! The builtins that work on bits (specification, sections 17.2 and 17.5).
 
-use half::f16;
-
 use super::arithmetic::wrap;
 use super::call::Call;
 use super::conversion::convert_number;
 use super::lanes::{Lanes, leaf};
 use super::{EvalError, Result};
-use crate::{Number, Scalar, codes};
+use crate::{Number, Scalar, binary16, codes};
 
 /// The bits of a number that `scalar` holds exactly.
 pub(super) fn to_bits(number: Number, scalar: Scalar) -> u32 {
     match scalar {
         Scalar::F32 => (number.as_float() as f32).to_bits(),
-        Scalar::F16 => f16::from_f32(number.as_float() as f32).to_bits().into(),
+        Scalar::F16 => binary16::to_bits(number.as_float()).into(),
         _ => number.as_int() as u32,
     }
 }
 
 pub(super) fn from_bits(bits: u32, scalar: Scalar) -> Result<Number> {
     let (value, bits) = match scalar {
-        Scalar::F32 => (f32::from_bits(bits), bits),
-        Scalar::F16 => (f16::from_bits(bits as u16).to_f32(), bits & 0xffff),
+        Scalar::F32 => (f32::from_bits(bits).into(), bits),
+        Scalar::F16 => (binary16::from_bits(bits as u16), bits & 0xffff),
         _ => return Ok(Number::Int(wrap(scalar, bits.into()))),
     };
     if value.is_finite() {
-        return Ok(Number::Float(value.into()));
+        return Ok(Number::Float(value));
     }
     let kind = if value.is_nan() { "a NaN" } else { "an infinity" };
     let message = format_args!("the bits {bits:#x} are {kind} in `{scalar}`");

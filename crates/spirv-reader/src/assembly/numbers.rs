@@ -40,9 +40,9 @@ impl NumberType {
             (Self::Float { width: 16 }, None) => text
                 .parse()
                 .ok()
-                .map(half::f16::from_f64)
-                .filter(|value| value.is_finite())
-                .map(|value| value.to_bits().into()),
+                .map(tyrian_core::binary16::to_bits)
+                .filter(|&bits| tyrian_core::binary16::from_bits(bits).is_finite())
+                .map(u64::from),
             (Self::Float { width: 32 }, None) => {
                 text.parse().ok().filter(|value: &f32| value.is_finite()).map(|value| value.to_bits().into())
             }

@@ -100,7 +100,7 @@ impl Reader<'_> {
             Type::I32 => (Scalar::I32, Number::Int(bits.cast_signed().into())),
             Type::U32 => (Scalar::U32, Number::Int(bits.into())),
             Type::F32 => (Scalar::F32, Number::Float(f32::from_bits(bits).into())),
-            Type::F16 => (Scalar::F16, Number::Float(half::f16::from_bits(bits as u16).into())),
+            Type::F16 => (Scalar::F16, Number::Float(tyrian_core::binary16::from_bits(bits as u16))),
             _ => return Err(invalid("the type must be an integer or a float")),
         };
         if !matches!(number, Number::Float(float) if !float.is_finite()) {

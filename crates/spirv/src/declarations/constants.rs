@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use spirv::{BuiltIn, Decoration, Op as Opcode};
-use tyrian_core::{Const, ConstValue, Id, Number, OverrideId, Scalar, Type};
+use tyrian_core::{Const, ConstValue, Id, Number, OverrideId, Scalar, Type, binary16};
 
 use super::{Declarations, Kind};
 use crate::section::{NONE, Word};
@@ -136,7 +136,7 @@ fn bits(ty: Type, number: Number) -> Word {
     match number {
         Number::Bool(value) => value.into(),
         Number::Int(value) => value as Word,
-        Number::Float(value) if ty == Type::F16 => half::f16::from_f64_const(value).to_bits().into(),
+        Number::Float(value) if ty == Type::F16 => binary16::to_bits(value).into(),
         Number::Float(value) => (value as f32).to_bits(),
     }
 }
