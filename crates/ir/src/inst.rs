@@ -239,7 +239,16 @@ impl Op {
 
     #[inline]
     pub fn is_marker(self) -> bool {
-        self.closes() || self.next().is_some()
+        use Op::*;
+        self.opens()
+            || self.closes()
+            || matches!(self, Else { .. } | Case { .. } | LoopTest { .. } | LoopBody { .. } | Continuing { .. })
+    }
+
+    /// Whether it is a marker or a terminator.
+    #[inline]
+    pub fn steers(self) -> bool {
+        self.is_terminator() || self.is_marker()
     }
 
     /// The next marker of the same construct.
@@ -249,7 +258,7 @@ impl Op {
     }
 
     #[inline]
-    pub(crate) fn next_mut(&mut self) -> Option<&mut InstId> {
+    pub fn next_mut(&mut self) -> Option<&mut InstId> {
         match self {
             Self::If { next, .. }
             | Self::Else { next }

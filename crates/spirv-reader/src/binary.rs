@@ -43,7 +43,7 @@ pub(crate) struct Instruction<'w> {
 }
 
 impl<'w> Instruction<'w> {
-    #[inline]
+    #[inline(always)]
     pub fn decode(words: &'w [Word], at: u32) -> Result<Self> {
         let first = words.get(at as usize).copied().unwrap_or(0);
         let operands = words.get(at as usize + 1..at as usize + (first >> 16) as usize);

@@ -1,6 +1,6 @@
 //! The state of one reading, and its steps.
 
-use tyrian_core::{Arena, HashMap, Limits, Symbol, Type};
+use tyrian_core::{Arena, Constants, HashMap, Limits, Symbol, Symbols, Tables, Type};
 use tyrian_ir::{Builder, Function, Module, Value};
 
 use crate::Options;
@@ -58,7 +58,11 @@ pub(crate) struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// `words` hold at least a header.
     pub fn read(words: &[Word], options: &Options<'_>) -> Result<(Module, Vec<Fault>)> {
-        let mut module = Module::default();
+        // Guesses that spare the tables most of their growing.
+        let (names, constants) = (32 + words.len() / 24, 14 + words.len() / 64);
+        let tables = Tables::new(Symbols::with_capacity(names, 12 * names), Constants::with_capacity(constants));
+        let mut module = Module::new(tables);
+        module.globals = Arena::with_capacity(16);
         let name = module.tables.symbols.add("value");
         let mut reader = Reader::new(words, options, Builder::new(&mut module, Function::new(name, Type::VOID)));
         reader.run().map_err(|fault| fault.at(reader.b.origin))?;
@@ -76,7 +80,7 @@ impl<'a> Reader<'a> {
             ids: Ids::new(words[3], words.len()),
             warnings: Vec::new(),
             steps_left: words.len() * STEPS_PER_WORD + STEPS_AT_LEAST,
-            annotations: Vec::with_capacity(64),
+            annotations: Vec::with_capacity(64 + words.len() / 32),
             text: Vec::with_capacity(64),
             types: Arena::with_capacity(64),
             shapes: Shapes::default(),
@@ -92,7 +96,7 @@ impl<'a> Reader<'a> {
             instances: Instances::default(),
             helpers: HashMap::default(),
             tidier: Tidier::default(),
-            places: Arena::with_capacity(64),
+            places: Arena::with_capacity(64 + words.len().min(4096) / 16),
             epoch: 0,
             flow: Flow::default(),
             outputs: None,
@@ -113,7 +117,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Decodes the instruction at a word offset, and makes it the current one.
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, at: u32) -> Result<Instruction<'a>> {
         self.b.origin = at;
         Instruction::decode(self.words, at)
@@ -183,6 +187,6 @@ impl<'a> Reader<'a> {
         let built = build(self);
         let function = std::mem::replace(&mut self.b.function, outer);
         built.and_then(|()| self.spend(function.insts.len()))?;
-        Ok(self.tidier.tidy(self.b.module, &function, &[]))
+        Ok(self.tidier.tidy(self.b.module, function, &[]))
     }
 }

@@ -152,7 +152,7 @@ impl<'m> Names<'m> {
 
     /// The nearest spelling to `wanted` that the target takes.
     fn legal<T: Target>(&mut self, mut wanted: Cow<'m, str>, tolerated: Reserved) -> Name {
-        if !T::allows_spelling(&wanted) && !is_plain::<T>(&wanted) {
+        if !is_plain::<T>(&wanted) && !T::allows_spelling(&wanted) {
             wanted = respell(&wanted).into();
         }
         let first = wanted.bytes().next();

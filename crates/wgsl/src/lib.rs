@@ -20,7 +20,7 @@ mod passes;
 mod print;
 
 use tyrian_core::{Diagnostic, Diagnostics, Limits, Span};
-use tyrian_ir::{Function, Module};
+use tyrian_ir::Module;
 
 /// A module that nests no deeper than this, in statements or in types, is far within Chrome's limits.
 const SHALLOW: usize = 16;
@@ -39,24 +39,16 @@ pub struct Options {
 
 /// The errors are for a layout, or a depth of nesting, that WGSL cannot have.
 pub fn write(mut module: Module, options: &Options) -> Result<String, Box<Diagnostic>> {
-    passes::run(&mut module, options);
+    let nesting = passes::run(&mut module, options);
     let printed = print::print(&mut module, options.rename_all)?;
     let initializers = module.overrides.items().iter().filter_map(|declared| declared.initializer.as_ref());
     if printed.has_deep_types
-        || module.functions.items().iter().any(|function| nesting(function) > SHALLOW)
+        || nesting > SHALLOW
         || initializers.into_iter().any(|initializer| initializer.insts.len() > SHALLOW)
     {
         check_nesting(&printed.source)?;
     }
     Ok(printed.source)
-}
-
-fn nesting(function: &Function) -> usize {
-    let depths = function.insts.items().iter().scan(0, |depth, inst| {
-        *depth = *depth + usize::from(inst.op.opens()) - usize::from(inst.op.closes());
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
 }
 
 /// The parser counts levels as Chrome does.

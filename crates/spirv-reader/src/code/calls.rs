@@ -1,7 +1,7 @@
 //! Functions and calls. A function is translated once for each way that its arguments are passed.
 
 use smallvec::SmallVec;
-use tyrian_core::{HashMap, Id, Io, Symbol, Type};
+use tyrian_core::{Arena, HashMap, Id, Io, Pool, Symbol, Type};
 use tyrian_ir::{Function, FunctionId, Op, Parameter, Value};
 
 use super::Step;
@@ -11,6 +11,10 @@ use crate::fault::{Result, ensure, unsupported};
 use crate::ids::{BodyId, Def, Handle, ObjectId, PlaceId};
 use crate::module::{Kind, Role, Shape, Usage};
 use crate::reader::Reader;
+
+/// Low guesses, which spare most functions the growing.
+const WORDS_PER_INSTRUCTION: usize = 3;
+const WORDS_PER_LISTED_OPERAND: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Passing {
@@ -57,12 +61,16 @@ impl Reader<'_> {
             (self.b.module.functions[id].name, self.b.module.functions[id].result, self.places.len());
         self.epoch += 1;
         self.outputs = None;
-        self.b.function.insts.items_mut().clear();
-        self.b.function = Function { insts: std::mem::take(&mut self.b.function.insts), ..Function::new(name, result) };
+        let words = self.bodies[body].words as usize;
+        self.b.function.name = name;
+        self.b.function.result = result;
+        self.b.function.insts = Arena::with_capacity(words / WORDS_PER_INSTRUCTION + 8);
+        self.b.function.operands = Pool::with_capacity(words / WORDS_PER_LISTED_OPERAND);
         let bound = begin(self)?;
         self.function_body(body)?;
         self.spend(self.b.function.insts.len())?;
-        self.b.module.functions[id] = self.tidier.tidy(self.b.module, &self.b.function, &self.flow.temporaries);
+        let function = std::mem::replace(&mut self.b.function, Function::new(name, Type::VOID));
+        self.b.module.functions[id] = self.tidier.tidy(self.b.module, function, &self.flow.temporaries);
         bound.into_iter().for_each(|place| self.places[place].step = Step::Unbound);
         self.places.items_mut().truncate(shared_places);
         Ok(())

@@ -1,7 +1,8 @@
 //! Translates the functions.
 //!
 //! Instructions are first written as SPIR-V has them: a value may be used after its construct has closed, a temporary
-//! variable stands anywhere, and markers are not linked. `scopes` then makes each function one that the IR allows.
+//! variable stands anywhere, and markers are not linked. `sweep` and `scopes` then make each function one that the IR
+//! allows.
 
 mod arithmetic;
 mod atomics;
@@ -16,6 +17,7 @@ mod memory;
 mod polyfills;
 mod scopes;
 mod subgroups;
+mod sweep;
 mod values;
 
 use tyrian_core::Type;

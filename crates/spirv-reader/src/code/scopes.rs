@@ -2,13 +2,15 @@
 //!
 //! In SPIR-V a value can be used wherever its block dominates, and in WGSL only within its construct. A value that is
 //! used outside gets a variable. That variable, like the one of an `OpPhi`, is declared in the innermost block that
-//! holds all its uses. Unused values go, and the markers are linked.
+//! holds all its uses.
 
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use tyrian_core::{Access, AddressSpace, Arena, Id, Pool, Type};
+use tyrian_core::{Access, AddressSpace, Arena, Id, Pool};
 use tyrian_ir::{Builder, Function, Module, Op, Value};
+
+use super::sweep::sweep;
 
 /// The anchor of a temporary that has had no use yet.
 const UNPLACED: u32 = u32::MAX;
@@ -29,7 +31,6 @@ struct Home {
     scope: u32,
     /// The place in that scope that it must come before.
     anchor: u32,
-    is_used: bool,
     /// Whether a variable is declared at the anchor for it.
     moves: bool,
 }
@@ -37,6 +38,7 @@ struct Home {
 /// Its buffers serve one function after another.
 #[derive(Default)]
 pub(crate) struct Tidier {
+    last_uses: Vec<u32>,
     scopes: Vec<Scope>,
     homes: Vec<Home>,
     results: Vec<Value>,
@@ -44,33 +46,18 @@ pub(crate) struct Tidier {
 
 impl Tidier {
     /// `temporaries` are variables that every path stores to before it loads them, wherever they are declared.
-    pub fn tidy(&mut self, module: &mut Module, function: &Function, temporaries: &[Value]) -> Function {
+    pub fn tidy(&mut self, module: &mut Module, mut function: Function, temporaries: &[Value]) -> Function {
+        if sweep(module, &mut function, &mut self.last_uses) && temporaries.is_empty() {
+            function.trim();
+            return function;
+        }
         self.homes.clear();
         self.homes.resize(function.insts.len(), Home::default());
         for temporary in temporaries.iter().filter_map(|temporary| temporary.as_inst()) {
             self.homes[temporary.index()] = Home { anchor: UNPLACED, moves: true, ..Home::default() };
         }
-        self.find_uses(module, function);
-        self.find_homes(function);
-        self.rebuild(module, function)
-    }
-
-    fn find_uses(&mut self, module: &Module, function: &Function) {
-        for (place, inst) in function.insts.items().iter().enumerate().rev() {
-            self.homes[place].is_used = self.homes[place].is_used
-                || match inst.op {
-                    // A load from a resource keeps it in an automatic layout.
-                    Op::Load(pointer) => module.type_of(function, pointer).space().is_host_shared(),
-                    Op::Builtin(builtin, _) => !builtin.is_pure(),
-                    Op::Let(..) | Op::Call(..) | Op::EndShortCircuit { .. } => true,
-                    op => op != Op::Nop && inst.ty == Type::VOID,
-                };
-            if self.homes[place].is_used {
-                inst.op.for_each_operand(&function.operands, |operand| {
-                    operand.as_inst().into_iter().for_each(|operand| self.homes[operand.index()].is_used = true);
-                });
-            }
-        }
+        self.find_homes(&function);
+        self.rebuild(module, &function)
     }
 
     fn find_homes(&mut self, function: &Function) {
@@ -82,7 +69,7 @@ impl Tidier {
         scopes.clear();
         let (mut current, mut loops) = (open(scopes, 0, 0), SmallVec::<[u32; 8]>::new());
         for (inst, place) in function.insts.items().iter().zip(0..) {
-            if !homes[place as usize].is_used {
+            if let Op::Nop = inst.op {
                 continue;
             }
             inst.op.for_each_operand(&function.operands, |operand| {
@@ -130,7 +117,7 @@ impl Tidier {
 
     fn rebuild(&mut self, module: &mut Module, old: &Function) -> Function {
         let (insts, homes, results) = (old.insts.items(), &self.homes, &mut self.results);
-        let moving = homes.iter().zip(0..).filter(|(home, _)| home.moves && home.is_used);
+        let moving = homes.iter().zip(0..).filter(|(home, _)| home.moves && home.anchor != UNPLACED);
         let mut moves: Vec<(u32, usize)> = moving.map(|(home, place)| (home.anchor, place)).collect();
         moves.sort_unstable_by(|first, second| second.cmp(first));
         let new = Function {
@@ -143,7 +130,7 @@ impl Tidier {
         results.clear();
         results.resize(insts.len(), Value::parameter(0));
         let mut list = SmallVec::<[Value; 8]>::new();
-        for (place, &(mut inst)) in insts.iter().enumerate().filter(|&(place, _)| homes[place].is_used) {
+        for (place, &(mut inst)) in insts.iter().enumerate().filter(|(_, inst)| !matches!(inst.op, Op::Nop)) {
             builder.origin = inst.origin;
             while let Some((_, moved)) = moves.pop_if(|&mut (anchor, _)| anchor as usize == place) {
                 let name = match insts[moved].op {

@@ -1,7 +1,7 @@
 //! Operands, and operations on them that check their types and undo what SPIR-V's producers spell out.
 
 use smallvec::SmallVec;
-use tyrian_core::builtins::{Argument, Callable, resolve};
+use tyrian_core::builtins::{Argument, Callable, resolve, resolve_binary, resolve_unary};
 use tyrian_core::{BinaryOp, BuiltinFn, Const, ConstValue, Phase, Scalar, Type, UnaryOp, eval};
 use tyrian_ir::{Op, Value};
 
@@ -103,13 +103,9 @@ impl Reader<'_> {
         if is_integer(ty) && is_integer(from) { self.coerce(value, ty) } else { Ok(self.b.bitcast(ty, value)) }
     }
 
-    fn result_type(&mut self, callable: Callable, operands: &[Value]) -> Result<Type> {
-        let argument = |&value: &Value| Argument { ty: self.b.type_of(value), phase: Phase::Runtime };
-        let arguments: SmallVec<[Argument; 8]> = operands.iter().map(argument).collect();
-        match resolve(&mut self.b.module.tables, callable, None, &arguments) {
-            Some(overload) => Ok(overload.result),
-            None => Err(self.unfit(&arguments)),
-        }
+    #[inline]
+    fn argument(&self, value: Value) -> Argument {
+        Argument { ty: self.b.type_of(value), phase: Phase::Runtime }
     }
 
     #[cold]
@@ -120,7 +116,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, value: Value) -> Result<Value> {
-        let ty = self.result_type(Callable::Unary(op), &[value])?;
+        let argument = self.argument(value);
+        let ty = resolve_unary(op, argument).ok_or_else(|| self.unfit(&[argument]))?;
         let folded = value.as_const().and_then(|constant| eval::unary(&mut self.b.module.tables, op, constant).ok());
         Ok(folded.map_or_else(|| self.b.push(Op::Unary(op, value), ty), Value::from))
     }
@@ -152,7 +149,8 @@ impl Reader<'_> {
 
     #[inline]
     pub(super) fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Result<Value> {
-        let ty = self.result_type(Callable::Binary(op), &[left, right])?;
+        let arguments = [left, right].map(|value| self.argument(value));
+        let [.., ty] = resolve_binary(op, arguments[0], arguments[1]).ok_or_else(|| self.unfit(&arguments))?;
         if let (Some(left), Some(right)) = (left.as_const(), right.as_const())
             && let Ok(folded) = eval::binary(&mut self.b.module.tables, op, left, right, ty)
         {
@@ -181,8 +179,12 @@ impl Reader<'_> {
     }
 
     pub(super) fn builtin(&mut self, function: BuiltinFn, arguments: &[Value]) -> Result<Value> {
-        let ty = self.result_type(Callable::Function(function), arguments)?;
-        Ok(self.b.builtin(function, ty, arguments))
+        let mut types = SmallVec::<[Argument; 8]>::new();
+        arguments.iter().for_each(|&value| types.push(self.argument(value)));
+        match resolve(&mut self.b.module.tables, Callable::Function(function), None, &types) {
+            Some(overload) => Ok(self.b.builtin(function, overload.result, arguments)),
+            None => Err(self.unfit(&types)),
+        }
     }
 
     /// A part of a value, which must have it.
@@ -217,7 +219,8 @@ impl Reader<'_> {
 
     /// The parts must fit `ty`. A scalar is its one part.
     pub(crate) fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
-        if let Some(constants) = parts.iter().map(|part| part.as_const()).collect::<Option<SmallVec<[Const; 16]>>>()
+        if parts.iter().all(|part| part.as_const().is_some())
+            && let constants = parts.iter().filter_map(|part| part.as_const()).collect::<SmallVec<[Const; 16]>>()
             && let Ok(folded) = eval::construct(&mut self.b.module.tables, ty, &constants)
         {
             return folded.into();

@@ -10,6 +10,16 @@ use crate::reader::Reader;
 /// Longer names are cut, so that a short instruction cannot make long text.
 const LONGEST_NAME: usize = 1024;
 
+/// Whether a byte may stay in a name.
+static IS_KEPT: [bool; 256] = {
+    let (mut is_kept, mut byte) = ([true; 256], 0u8);
+    while byte.is_ascii() {
+        is_kept[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    is_kept
+};
+
 /// A link in the list of an id's decorations and member names.
 #[derive(Clone, Copy)]
 pub(crate) struct Annotation {
@@ -137,10 +147,17 @@ impl Reader<'_> {
     pub(super) fn identifier(&mut self, string: &[Word]) -> Option<Symbol> {
         let text = &mut self.text;
         text.clear();
-        let is_kept = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
+        let is_kept = |byte: u8| IS_KEPT[usize::from(byte)];
         // Most names are kept whole, and copying words is quicker than pushing bytes.
-        text.extend(string[..string.len().min(LONGEST_NAME / 4)].iter().flat_map(|word| word.to_le_bytes()));
-        let kept = text.iter().position(|&byte| !is_kept(byte)).unwrap_or(text.len());
+        let mut dropped = 0;
+        for word in string.iter().take(LONGEST_NAME / 4).map(|word| word.to_le_bytes()) {
+            text.extend_from_slice(&word);
+            dropped = u32::from_le_bytes(word.map(|byte| u8::from(!is_kept(byte))));
+            if dropped != 0 {
+                break;
+            }
+        }
+        let kept = text.len() - (4 - dropped.trailing_zeros() as usize / 8);
         let has_ended = text.get(kept).is_none_or(|&byte| byte == 0);
         text.truncate(kept);
         if !has_ended {

@@ -12,6 +12,7 @@ use crate::reader::Reader;
 
 pub(crate) struct Body {
     pub at: u32,
+    pub words: u32,
     pub id: Word,
     pub result_type: Word,
     pub parameters: IdRange<ObjectId>,
@@ -49,6 +50,7 @@ impl<'a> Reader<'a> {
         let (first_parameter, first_block) = (self.objects.next_id(), self.blocks.next_id());
         let body = self.bodies.push(Body {
             at: header.at,
+            words: 0,
             id,
             result_type,
             parameters: IdRange::EMPTY,
@@ -73,6 +75,7 @@ impl<'a> Reader<'a> {
                 _ => return Err(invalid("this instruction stands outside any block")),
             }
         }
+        self.bodies[body].words = at - header.at;
         self.bodies[body].parameters = self.objects.ids_since(first_parameter);
         self.bodies[body].blocks = self.blocks.ids_since(first_block);
         Ok(at)

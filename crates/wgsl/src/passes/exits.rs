@@ -39,7 +39,8 @@ impl Flow {
 
     /// Whether `op` closes a loop that nothing leaves, which WGSL refuses.
     fn closes_endless_loop(&self, op: Op) -> bool {
-        op == Op::EndLoop { break_if: None } && self.open.last().is_some_and(|open| !open.is_left && !open.is_complete)
+        matches!(op, Op::EndLoop { break_if: None })
+            && self.open.last().is_some_and(|open| !open.is_left && !open.is_complete)
     }
 
     /// Whether `op` ends the body of a `while` that always leaves. Chrome's uniformity analysis takes that round again,
@@ -101,16 +102,19 @@ impl Flow {
     }
 }
 
-pub(super) fn make_explicit(module: &mut Module, id: FunctionId, takes_derivatives: bool) {
+/// Returns how deep the function's constructs nested.
+pub(super) fn make_explicit(module: &mut Module, id: FunctionId, takes_derivatives: bool) -> usize {
     let (function, mut flow) = (&module.functions[id], Flow::new());
-    let (mut has_hidden_exit, mut only_rounds) = (false, Vec::new());
-    for (here, inst) in function.insts.iter() {
-        has_hidden_exit |= inst.op == Op::Kill || flow.closes_endless_loop(inst.op);
+    let (mut has_hidden_exit, mut only_rounds, mut depth, mut deepest) = (false, Vec::new(), 0, 0);
+    for (here, inst) in function.insts.iter().filter(|(_, inst)| inst.op.steers()) {
+        has_hidden_exit |= matches!(inst.op, Op::Kill) || flow.closes_endless_loop(inst.op);
         only_rounds.extend(flow.ends_only_round(inst.op).then_some(here));
         flow.step(inst.op);
+        depth = depth + usize::from(inst.op.opens()) - usize::from(inst.op.closes());
+        deepest = deepest.max(depth);
     }
     if !has_hidden_exit && only_rounds.is_empty() && (!flow.is_reached || function.result == Type::VOID) {
-        return;
+        return deepest;
     }
     let (mut flow, mut test) = (Flow::new(), None);
     rewrite(module, id, |builder, inst| {
@@ -140,6 +144,7 @@ pub(super) fn make_explicit(module: &mut Module, id: FunctionId, takes_derivativ
         }
         Rewrite::Keep
     });
+    deepest
 }
 
 fn any_return(builder: &mut Builder<'_>) -> Op {

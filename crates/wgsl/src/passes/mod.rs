@@ -7,9 +7,11 @@ mod variables;
 use tyrian_core::{BuiltinFn, Id, OverrideId};
 use tyrian_ir::{Filter, Function, Module, Op, ValueKind};
 
+use self::variables::Variables;
 use crate::Options;
 
-pub(crate) fn run(module: &mut Module, options: &Options) {
+/// Returns how deep the constructs of any function nest, to within one.
+pub(crate) fn run(module: &mut Module, options: &Options) -> usize {
     let takes_derivatives = calls(module, BuiltinFn::needs_derivatives);
     if options.allow_non_uniform_derivatives && takes_derivatives {
         turn_off(module, "derivative_uniformity");
@@ -21,15 +23,16 @@ pub(crate) fn run(module: &mut Module, options: &Options) {
         turn_off(module, "chromium.unreachable_code");
     }
     name_shared_expressions(module);
+    let (mut variables, mut deepest) = (Variables::default(), 0);
     for function in module.functions.ids().iter() {
-        exits::make_explicit(module, function, takes_derivatives);
-        variables::tidy(module, function);
-        operands::settle(module, function);
+        deepest = deepest.max(exits::make_explicit(module, function, takes_derivatives));
+        variables.place(module, function);
     }
     for id in module.overrides.ids().iter() {
         operands::fold_initializer(module, id);
     }
     module.debug_verify("the WGSL passes");
+    deepest
 }
 
 fn calls(module: &Module, is_wanted: fn(BuiltinFn) -> bool) -> bool {

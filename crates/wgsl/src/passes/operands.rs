@@ -6,21 +6,17 @@
 use smallvec::SmallVec;
 use tyrian_core::eval::{self, EvalError};
 use tyrian_core::{BinaryOp, BuiltinFn, Const, Number, OverrideId, Type};
-use tyrian_ir::{Builder, Function, FunctionId, Inst, Module, Op, Rewrite, Value, rewrite};
+use tyrian_ir::{Builder, Function, Inst, Module, Op, Rewrite, Value, rewrite};
 
-pub(super) fn settle(module: &mut Module, function: FunctionId) {
-    rewrite(module, function, |builder, inst| match fold(builder, inst) {
-        Some(Ok(value)) => Rewrite::Replace(value),
-        folded => {
-            if folded.is_some() || breaks_rule(builder, inst) {
-                put_off(builder, inst);
-            }
-            if let Op::Var { initializer, .. } = &mut inst.op {
-                *initializer = initializer.filter(|&value| !is_implied(builder, value));
-            }
-            Rewrite::Keep
-        }
-    });
+/// For an instruction with a constant operand, which is about to be appended: the value that stands for it, if any.
+#[inline(never)]
+pub(super) fn settle(builder: &mut Builder<'_>, inst: &mut Inst) -> Option<Value> {
+    match fold(builder, inst) {
+        Some(Ok(value)) => return Some(value),
+        None if !breaks_rule(builder, inst) => {}
+        _ => put_off(builder, inst),
+    }
+    None
 }
 
 /// An override's initializer has no statements, so it can only be folded.
@@ -31,14 +27,6 @@ pub(super) fn fold_initializer(module: &mut Module, id: OverrideId) {
         fold(builder, inst).and_then(Result::ok).map_or(Rewrite::Keep, Rewrite::Replace)
     });
     module.overrides[id].initializer = module.functions.items_mut().pop();
-}
-
-/// Whether `var x: T;` says it better.
-fn is_implied(builder: &Builder<'_>, initializer: Value) -> bool {
-    let (tables, ty) = (&builder.module.tables, builder.type_of(initializer));
-    initializer.as_const().is_some_and(|constant| tables.constants.is_zero(constant))
-        && ty.width().is_none()
-        && crate::print::can_be_spelt(tables, ty)
 }
 
 #[inline]

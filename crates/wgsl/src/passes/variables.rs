@@ -1,8 +1,12 @@
 //! Declares each variable where it is first needed, and as a `let` if it never changes.
+//!
+//! The same copy of the function drops its `Nop`s and settles its constant operands, which spares another.
 
 use smallvec::SmallVec;
-use tyrian_core::{Arena, HashMap, Id, Pool};
-use tyrian_ir::{Builder, Function, FunctionId, InstId, Module, Op, Value};
+use tyrian_core::{Arena, HashMap, Id};
+use tyrian_ir::{Builder, Function, FunctionId, Inst, InstId, Module, Op, Value};
+
+use super::operands::settle;
 
 /// Places are indices of instructions.
 #[derive(Clone, Copy)]
@@ -34,66 +38,106 @@ struct Move {
     counts: Option<usize>,
 }
 
-pub(super) fn tidy(module: &mut Module, id: FunctionId) {
-    let function = &module.functions[id];
-    if !function.insts.items().iter().any(|inst| matches!(inst.op, Op::Var { .. })) {
-        return;
-    }
-    let mut moves: Vec<Move> = study(module, function).iter().map(|variable| decide(function, variable)).collect();
-    // What a loop is the first to need must come before its counter, which goes into the loop's header.
-    let headers: HashMap<usize, usize> = moves.iter().filter_map(|it| Some((it.counts?, it.to))).collect();
-    moves.iter_mut().for_each(|planned| planned.to = headers.get(&planned.to).copied().unwrap_or(planned.to));
-    moves.sort_by_key(|planned| (planned.to, planned.is_store, planned.counts.is_some()));
-    apply(module, id, &moves);
+/// Its buffers serve one function after another.
+#[derive(Default)]
+pub(super) struct Variables {
+    variables: Vec<Variable>,
+    /// For each pointer into a variable, that variable's place in `variables`.
+    roots: Vec<Option<u32>>,
+    /// Each open construct's first marker, and the end of its current block.
+    open: SmallVec<[(usize, usize); 16]>,
+    moves: Vec<Move>,
+    /// What stands for each instruction in the copy.
+    results: Vec<Value>,
 }
 
-fn study(module: &Module, function: &Function) -> Vec<Variable> {
-    let mut variables = Vec::new();
-    // For each pointer into a variable, that variable's place in `variables`.
-    let mut roots: Vec<Option<u32>> = vec![None; function.insts.len()];
-    // Each open construct's first marker, and the end of its current block.
-    let mut open = SmallVec::<[(usize, usize); 16]>::new();
-    for (here, inst) in function.insts.items().iter().enumerate() {
-        let block_end = open.last().map_or(usize::MAX, |construct| construct.1);
-        let mut pointee = None;
-        inst.op.for_each_operand(&function.operands, |operand| {
-            let Some(root) = operand.as_inst().and_then(|operand| roots[operand.index()]) else { return };
-            let variable: &mut Variable = &mut variables[root as usize];
-            let is_whole = operand == InstId::new(variable.declaration).into();
+impl Variables {
+    pub fn place(&mut self, module: &mut Module, id: FunctionId) {
+        let function = &module.functions[id];
+        self.study(module, function);
+        let moves = &mut self.moves;
+        moves.clear();
+        moves.extend(self.variables.drain(..).map(|variable| decide(function, &variable)));
+        // What a loop is the first to need must come before its counter, which goes into the loop's header.
+        let headers: HashMap<usize, usize> = moves.iter().filter_map(|it| Some((it.counts?, it.to))).collect();
+        moves.iter_mut().for_each(|planned| planned.to = headers.get(&planned.to).copied().unwrap_or(planned.to));
+        moves.sort_by_key(|planned| (planned.to, planned.is_store, planned.counts.is_some()));
+        apply(module, id, moves, &mut self.results);
+    }
+
+    fn study(&mut self, module: &Module, function: &Function) {
+        let insts = function.insts.items();
+        let Some(first) = insts.iter().position(|inst| matches!(inst.op, Op::Var { .. }) || inst.op.opens()) else {
+            return;
+        };
+        self.roots.clear();
+        self.roots.resize(insts.len(), None);
+        for (here, inst) in insts.iter().enumerate().skip(first) {
             match inst.op {
-                Op::Store { .. } if is_whole && variable.first_needed.is_none() => {
-                    variable.first_store = Some((here, block_end));
-                }
-                Op::Load(_) => {}
-                Op::Part(..) => pointee = Some(root),
+                Op::Load(pointer) => _ = self.note_use(pointer, here),
+                Op::Part(base, _) => self.roots[here] = self.note_use(base, here),
                 Op::Index(base, _) => {
-                    pointee = Some(root);
+                    self.roots[here] = self.note_use(base, here);
                     // Drivers copy an array value to index it.
-                    variable.needs_memory |= module.type_of(function, base).store().leaf().is_none();
+                    if let (Some(root), None) = (self.roots[here], module.type_of(function, base).store().leaf()) {
+                        self.variables[root as usize].needs_memory = true;
+                    }
                 }
-                _ => variable.needs_memory = true,
+                Op::Store { pointer, .. } => self.note_store(pointer, here),
+                Op::Builtin(_, arguments) | Op::Call(_, arguments) => {
+                    for &argument in &function.operands[arguments] {
+                        if let Some(root) = self.note_use(argument, here) {
+                            self.variables[root as usize].needs_memory = true;
+                        }
+                    }
+                }
+                Op::Var { .. } => self.declare(here),
+                op if op.is_marker() => {
+                    let opener = if op.opens() { here } else { self.open.pop().map_or(here, |construct| construct.0) };
+                    self.open.extend(op.next().map(|next| (opener, next.index())));
+                }
+                _ => {}
             }
-            variable.first_needed.get_or_insert(open.get(variable.depth).map_or(here, |construct| construct.0));
-            variable.last_use = here;
-        });
-        roots[here] = pointee;
-        if let Op::Var { .. } = inst.op {
-            roots[here] = Some(variables.len() as u32);
-            variables.push(Variable {
-                declaration: here,
-                depth: open.len(),
-                block_end,
-                first_needed: None,
-                first_store: None,
-                last_use: here,
-                needs_memory: false,
-            });
-        } else if inst.op.is_marker() {
-            let opener = if inst.op.opens() { here } else { open.pop().map_or(here, |construct| construct.0) };
-            open.extend(inst.op.next().map(|next| (opener, next.index())));
         }
     }
-    variables
+
+    fn block_end(&self) -> usize {
+        self.open.last().map_or(usize::MAX, |construct| construct.1)
+    }
+
+    fn declare(&mut self, here: usize) {
+        self.roots[here] = Some(self.variables.len() as u32);
+        self.variables.push(Variable {
+            declaration: here,
+            depth: self.open.len(),
+            block_end: self.block_end(),
+            first_needed: None,
+            first_store: None,
+            last_use: here,
+            needs_memory: false,
+        });
+    }
+
+    /// Gives the variable that `operand` points into, if any.
+    #[inline(always)]
+    fn note_use(&mut self, operand: Value, here: usize) -> Option<u32> {
+        let root = self.roots[operand.as_inst()?.index()]?;
+        let variable = &mut self.variables[root as usize];
+        variable.first_needed.get_or_insert_with(|| self.open.get(variable.depth).map_or(here, |around| around.0));
+        variable.last_use = here;
+        Some(root)
+    }
+
+    fn note_store(&mut self, pointer: Value, here: usize) {
+        let Some(root) = pointer.as_inst().and_then(|pointer| self.roots[pointer.index()]) else { return };
+        let (block_end, variable) = (self.block_end(), &mut self.variables[root as usize]);
+        if pointer == InstId::new(variable.declaration).into() && variable.first_needed.is_none() {
+            variable.first_store = Some((here, block_end));
+        } else {
+            variable.needs_memory = true;
+        }
+        self.note_use(pointer, here);
+    }
 }
 
 fn decide(function: &Function, variable: &Variable) -> Move {
@@ -115,7 +159,8 @@ fn decide(function: &Function, variable: &Variable) -> Move {
 }
 
 fn is_returned_at(function: &Function, place: usize, variable: &Variable) -> bool {
-    let mut rest = function.insts.items().iter().enumerate().skip(place).filter(|(_, inst)| inst.op != Op::Nop);
+    let mut rest =
+        function.insts.items().iter().enumerate().skip(place).filter(|(_, inst)| !matches!(inst.op, Op::Nop));
     let (Some((load, _)), Some((_, exit))) = (rest.next(), rest.next()) else { return false };
     load == variable.last_use && exit.op == Op::Return(Some(InstId::new(load).into()))
 }
@@ -124,62 +169,113 @@ fn is_returned_at(function: &Function, place: usize, variable: &Variable) -> boo
 /// uses that.
 fn counted_loop(function: &Function, place: usize, variable: &Variable) -> Option<usize> {
     let insts = function.insts.items();
-    let start = (place..insts.len()).find(|&place| insts[place].op != Op::Nop)?;
+    let is_live = |&place: &usize| !matches!(insts[place].op, Op::Nop);
+    let start = (place..insts.len()).find(is_live)?;
     let Op::Loop { next: test } = insts[start].op else { return None };
     let (body, end) = (function.insts[test].op.next()?, function.end_of(test).index());
     let counter = Value::from(InstId::new(variable.declaration));
-    let fits = test.index() == start + 1
+    let fits = (start + 1..).find(is_live) == Some(test.index())
         && matches!(function.insts[body].op, Op::LoopBody { condition: Some(_), .. })
-        && matches!(insts[end - 1].op, Op::Store { pointer, .. } if pointer == counter)
+        && matches!(insts[(start..end).rfind(is_live)?].op, Op::Store { pointer, .. } if pointer == counter)
         && variable.last_use < end;
     fits.then_some(start)
 }
 
-fn apply(module: &mut Module, id: FunctionId, mut moves: &[Move]) {
+fn apply(module: &mut Module, id: FunctionId, mut moves: &[Move], results: &mut Vec<Value>) {
     let old = &mut module.functions[id];
-    let (insts, operands) = (std::mem::take(&mut old.insts), std::mem::take(&mut old.operands));
-    let new = Function { insts: Arena::with_capacity(insts.len()), operands: Pool::default(), ..old.clone() };
+    let insts = std::mem::take(&mut old.insts);
+    let (operands, parameters) = (std::mem::take(&mut old.operands), std::mem::take(&mut old.parameters));
+    let new = Function { insts: Arena::with_capacity(insts.len()), operands, parameters, ..*old };
     let mut builder = Builder::new(module, new);
-    let mut results = vec![Value::from(InstId::new(0)); insts.len()];
+    results.clear();
+    results.resize(insts.len(), Value::parameter(0));
     let mut begun_loop = None;
-    for (here, &(mut inst)) in insts.items().iter().enumerate() {
+    for (here, inst) in insts.items().iter().enumerate() {
         builder.origin = inst.origin;
         let mut is_replaced = matches!(inst.op, Op::Var { .. } | Op::Nop);
         while let Some(planned) = moves.first().filter(|planned| planned.to == here) {
             moves = &moves[1..];
-            let declared = insts.items()[planned.declaration];
-            let Op::Var { name, mut initializer } = declared.op else { unreachable!() };
-            if let (Op::Store { value, .. }, true) = (inst.op, planned.is_store) {
-                (initializer, is_replaced) = (Some(value), true);
+            let mut declared = insts.items()[planned.declaration];
+            if let (Op::Store { value, .. }, Op::Var { initializer, .. }, true) =
+                (inst.op, &mut declared.op, planned.is_store)
+            {
+                (*initializer, is_replaced) = (Some(value), true);
             }
-            let initializer = initializer.map(|value| value.as_inst().map_or(value, |old| results[old.index()]));
             if planned.counts.is_some() {
                 builder.begin_loop();
                 begun_loop = planned.counts;
             }
-            let name = name.filter(|_| !planned.is_returned_at_once);
-            results[planned.declaration] = match (initializer.filter(|_| planned.is_constant), name) {
-                (Some(value), Some(name)) => builder.push(Op::Let(name, value), declared.ty.store()),
-                (Some(value), None) => value,
-                (None, _) => builder.push(Op::Var { name, initializer }, declared.ty),
-            };
+            results[planned.declaration] = declare(&mut builder, planned, declared, results);
         }
-        if is_replaced || begun_loop == Some(here) {
-            continue;
+        if !is_replaced && begun_loop != Some(here) {
+            results[here] = copy(&mut builder, *inst, results);
         }
-        let renamed = |value: Value| value.as_inst().map_or(value, |old| results[old.index()]);
-        match inst.op.list_mut() {
-            Some(list) => *list = builder.function.operands.add(operands[*list].iter().map(|&value| renamed(value))),
-            None => inst.op.for_each_inline_mut(|value| *value = renamed(*value)),
-        }
-        results[here] = match inst.op {
-            Op::Load(value) if !builder.type_of(value).is_pointer() => value,
-            Op::Part(base, _) | Op::Index(base, _) => {
-                builder.push(inst.op, builder.type_of(base).with_store(inst.ty.store()))
-            }
-            op if op.is_marker() => builder.marker(op),
-            op => builder.push(op, inst.ty),
-        };
     }
     module.functions[id] = builder.finish();
+}
+
+#[inline(always)]
+fn renamed(value: Value, results: &[Value]) -> Value {
+    value.as_inst().map_or(value, |old| results[old.index()])
+}
+
+fn declare(builder: &mut Builder<'_>, planned: &Move, declared: Inst, results: &[Value]) -> Value {
+    let Op::Var { name, initializer } = declared.op else { unreachable!() };
+    let initializer = initializer.map(|value| renamed(value, results));
+    let name = name.filter(|_| !planned.is_returned_at_once);
+    match (initializer.filter(|_| planned.is_constant), name) {
+        (Some(value), Some(name)) => builder.push(Op::Let(name, value), declared.ty.store()),
+        (Some(value), None) => value,
+        (None, _) => {
+            let initializer = initializer.filter(|&value| !is_implied(builder, value));
+            builder.push(Op::Var { name, initializer }, declared.ty)
+        }
+    }
+}
+
+/// Whether `var x: T;` says it better.
+fn is_implied(builder: &Builder<'_>, initializer: Value) -> bool {
+    let (tables, ty) = (&builder.module.tables, builder.type_of(initializer));
+    initializer.as_const().is_some_and(|constant| tables.constants.is_zero(constant))
+        && ty.width().is_none()
+        && crate::print::can_be_spelt(tables, ty)
+}
+
+/// What reached into a variable now reaches into a value, if that variable has become one.
+#[inline(always)]
+fn copy(builder: &mut Builder<'_>, mut inst: Inst, results: &[Value]) -> Value {
+    let mut has_constant = false;
+    let mut rename = |value: &mut Value| {
+        *value = renamed(*value, results);
+        has_constant |= value.as_const().is_some();
+    };
+    match &mut inst.op {
+        Op::Load(pointer) => {
+            rename(pointer);
+            if !builder.type_of(*pointer).is_pointer() {
+                return *pointer;
+            }
+        }
+        Op::Part(base, _) => {
+            rename(base);
+            inst.ty = builder.type_of(*base).with_store(inst.ty.store());
+        }
+        Op::Index(base, index) => {
+            rename(base);
+            rename(index);
+            inst.ty = builder.type_of(*base).with_store(inst.ty.store());
+        }
+        Op::Binary(_, left, right) => {
+            rename(left);
+            rename(right);
+        }
+        op => match op.list_mut() {
+            Some(list) => builder.function.operands[*list].iter_mut().for_each(rename),
+            None => op.for_each_inline_mut(rename),
+        },
+    }
+    if has_constant && let Some(value) = settle(builder, &mut inst) {
+        return value;
+    }
+    if inst.op.is_marker() { builder.marker(inst.op) } else { builder.push(inst.op, inst.ty) }
 }

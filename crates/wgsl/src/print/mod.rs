@@ -2,12 +2,15 @@
 
 mod constants;
 mod declarations;
+mod predeclared;
 mod types;
 
 pub(crate) use types::can_be_spelt;
-use tyrian_core::{BuiltinFn, Const, Diagnostic, Extension, Features, HashMap, HashSet, Number, Scalar, Tables, Type};
+use tyrian_core::{BuiltinFn, Const, Diagnostic, Extension, Features, HashMap, Number, Scalar, Tables, Type};
 use tyrian_ir::{EntryPoint, FunctionId, InstId, Module, Op, Value};
 use tyrian_text::{Local, Name, Precedence, Printer, Reserved, Syntax, Target};
+
+use self::predeclared::Predeclared;
 
 /// An array or struct constant of more bytes than this is declared once, and not written out at each use.
 const LARGEST_INLINE: u32 = 64;
@@ -16,14 +19,14 @@ const LARGEST_INLINE: u32 = 64;
 struct Wgsl {
     features: Features,
     entry_points: HashMap<FunctionId, EntryPoint>,
-    /// The predeclared names that the text uses, and that no declaration may so hide.
-    predeclared: HashSet<String>,
+    predeclared: Predeclared,
     /// Those of them that a declaration has too.
     hidden: Vec<String>,
     /// The alias of each array or buffer that needs one, and the struct that pads each strided array's elements.
     aliases: HashMap<Type, Name>,
     wrappers: HashMap<Type, Name>,
     undeclared: Vec<types::Helper>,
+    has_strided_arrays: bool,
     has_deep_types: bool,
     error: Option<Box<Diagnostic>>,
 }
@@ -45,7 +48,7 @@ pub(crate) fn print(module: &mut Module, rename_all: bool) -> Result<Printed, Bo
     if !state.hidden.is_empty() {
         for entry_point in &module.entry_points {
             let (name, symbols) = (&mut module.functions[entry_point.function].name, &mut module.tables.symbols);
-            if state.predeclared.contains(&symbols[*name]) {
+            if state.hidden.iter().any(|hidden| *hidden == symbols[*name]) {
                 *name = symbols.add(&format!("{}_", &symbols[*name]));
             }
         }
@@ -56,9 +59,10 @@ pub(crate) fn print(module: &mut Module, rename_all: bool) -> Result<Printed, Bo
 
 fn print_without(module: &Module, rename_all: bool, taken: &[String]) -> (String, Wgsl) {
     let entry_points = module.entry_points.iter().map(|&entry_point| (entry_point.function, entry_point)).collect();
+    let has_strided_arrays = module.tables.types.in_table().any(|ty| types::is_strided(&module.tables, ty));
     let mut p = Printer::new(
         module,
-        Wgsl { features: module.features, entry_points, ..Wgsl::default() },
+        Wgsl { features: module.features, entry_points, has_strided_arrays, ..Wgsl::default() },
         tyrian_text::Style { rename_all, source: None },
     );
     taken.iter().for_each(|name| _ = p.fresh_name(name.to_string()));
@@ -74,7 +78,13 @@ fn print_without(module: &Module, rename_all: bool, taken: &[String]) -> (String
     types::declare_all(&mut p);
     p.earlier_section();
     declarations::directives(&mut p);
-    p.target.hidden = p.target.predeclared.iter().filter(|name| p.has_given_out(name)).cloned().collect();
+    let mut hidden = Vec::new();
+    for name in p.target.predeclared.names().filter(|name| p.has_given_out(name)) {
+        if !hidden.iter().any(|known| known == name) {
+            hidden.push(name.to_owned());
+        }
+    }
+    p.target.hidden = hidden;
     p.finish()
 }
 
@@ -84,20 +94,10 @@ impl Wgsl {
     }
 }
 
-/// Runs `write`, whose text holds no names but predeclared ones, and notes those.
-fn predeclared(p: &mut Out<'_>, write: impl FnOnce(&mut String)) {
-    let start = p.out.len();
-    write(&mut p.out);
-    for word in p.out[start..].split(['<', '>', ',', ' ']) {
-        if !p.target.predeclared.contains(word) {
-            p.target.predeclared.insert(word.to_owned());
-        }
-    }
-}
-
+/// Writes a predeclared name.
 fn word<'p, 'm>(p: &'p mut Out<'m>, name: &str) -> &'p mut Out<'m> {
-    predeclared(p, |out| out.push_str(name));
-    p
+    p.target.predeclared.note(name);
+    p.text(name)
 }
 
 impl Target for Wgsl {
@@ -158,7 +158,8 @@ impl Target for Wgsl {
     #[inline]
     fn operation(p: &mut Out<'_>, id: InstId, context: Precedence) {
         p.plain_operation(id, context);
-        if let Op::Part(base, _) | Op::Index(base, _) = p.function().insts[id].op
+        if p.target.has_strided_arrays
+            && let Op::Part(base, _) | Op::Index(base, _) = p.function().insts[id].op
             && types::is_strided(&p.module.tables, p.type_of(base).store())
         {
             p.text(".").text(types::ELEMENT);
@@ -186,7 +187,8 @@ impl Target for Wgsl {
     fn builtin(p: &mut Out<'_>, function: BuiltinFn, ty: Type, arguments: &[Value], context: Precedence) {
         function.required_extension().into_iter().for_each(|extension| p.target.enable(extension));
         if !ty.is_pointer() {
-            word(p, function.name()).arguments(arguments);
+            p.target.predeclared.note_builtin(function);
+            p.text(function.name()).arguments(arguments);
             return;
         }
         // A view of a buffer, which the printer wants as the place that it points to.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use tyrian_core::{AddressSpace, Array, Count, Extension, Member, Scalar, Tables, Type, TypeKind};
 use tyrian_text::{Name, Precedence};
 
-use super::{Out, declarations, predeclared, unsupported, word};
+use super::{Out, declarations, unsupported, word};
 use crate::SHALLOW;
 
 /// The one member of the struct that pads a strided array's elements.
@@ -36,18 +36,31 @@ pub(super) fn constructor(p: &mut Out<'_>, ty: Type) {
 }
 
 pub(super) fn name(p: &mut Out<'_>, ty: Type) {
-    let tables = &p.module.tables;
-    if ty.leaf() == Some(Scalar::F16) {
+    let Some(scalar) = ty.leaf() else { return other_name(p, ty) };
+    if scalar == Scalar::F16 {
         p.target.enable(Extension::F16);
     }
+    let start = p.out.len();
+    match (ty.width(), ty.matrix_size()) {
+        (Some(1), _) => p.out.push_str(scalar.name()),
+        (Some(width), _) => p.text("vec").out.push(digit(width)),
+        (_, size) => {
+            let (columns, rows) = size.unwrap_or_default();
+            p.text("mat").out.extend([digit(columns), 'x', digit(rows)]);
+        }
+    }
+    match scalar {
+        _ if ty.is_scalar() => {}
+        Scalar::Bool => p.out.push_str("<bool>"),
+        _ => p.out.push(suffix(scalar)),
+    }
+    p.target.predeclared.note_type(ty, &p.out[start..]);
+}
+
+fn other_name(p: &mut Out<'_>, ty: Type) {
+    let tables = &p.module.tables;
     p.target.has_deep_types |= tables.types.depth(ty) as usize > SHALLOW;
     match tables.types.kind(ty) {
-        TypeKind::Vector(scalar, width) if scalar != Scalar::Bool => {
-            predeclared(p, |out| out.extend(['v', 'e', 'c', digit(width), suffix(scalar)]));
-        }
-        TypeKind::Matrix { scalar, columns, rows } => {
-            predeclared(p, |out| out.extend(['m', 'a', 't', digit(columns), 'x', digit(rows), suffix(scalar)]));
-        }
         TypeKind::Struct(_) => {
             let name = p.struct_name(ty);
             p.name(name);
@@ -68,7 +81,11 @@ pub(super) fn name(p: &mut Out<'_>, ty: Type) {
             access(p, ty);
             p.text(">");
         }
-        _ => predeclared(p, |out| _ = write!(out, "{}", tables.type_name(ty))),
+        _ => {
+            let start = p.out.len();
+            _ = write!(p.out, "{}", tables.type_name(ty));
+            p.target.predeclared.note_type(ty, &p.out[start..]);
+        }
     }
 }
 

@@ -110,7 +110,7 @@ fn unstructured() -> Fault {
     unsupported("unstructured control flow")
 }
 
-/// Stands in a marker's `next` until `scopes` links them.
+/// Stands in a marker's `next` until `sweep` links them.
 fn unlinked() -> InstId {
     InstId::new(0)
 }
