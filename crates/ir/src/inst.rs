@@ -37,10 +37,13 @@ pub enum ValueKind {
     Override(OverrideId),
 }
 
+/// Of a [`Value`]. Above them is the tag of its kind.
+const INDEX_BITS: u32 = 29;
+
 impl Value {
     #[inline]
     fn pack(tag: u32, index: usize) -> Self {
-        Self(NonZeroU32::MIN | (index as u32) << 4 | tag << 1)
+        Self(NonZeroU32::MIN.saturating_add(tag << INDEX_BITS | index as u32))
     }
 
     #[inline]
@@ -48,10 +51,16 @@ impl Value {
         Self::pack(2, position)
     }
 
+    /// An instruction's index. For any other kind it is past every function's end, so one bounds check tells both.
+    #[inline(always)]
+    pub fn inst_index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+
     #[inline]
     pub fn kind(self) -> ValueKind {
-        let index = self.0.get() as usize >> 4;
-        match self.0.get() >> 1 & 7 {
+        let index = self.inst_index() & ((1 << INDEX_BITS) - 1);
+        match self.inst_index() >> INDEX_BITS {
             0 => ValueKind::Inst(InstId::new(index)),
             1 => ValueKind::Const(Const::new(index)),
             2 => ValueKind::Parameter(index as u32),
@@ -62,7 +71,7 @@ impl Value {
 
     #[inline]
     pub fn as_inst(self) -> Option<InstId> {
-        if let ValueKind::Inst(inst) = self.kind() { Some(inst) } else { None }
+        (self.inst_index() < 1 << INDEX_BITS).then_some(InstId(self.0))
     }
 
     #[inline]
@@ -86,7 +95,14 @@ macro_rules! value_from {
         }
     )*};
 }
-value_from!(InstId = 0, Const = 1, GlobalId = 3, OverrideId = 4);
+value_from!(Const = 1, GlobalId = 3, OverrideId = 4);
+
+impl From<InstId> for Value {
+    #[inline]
+    fn from(id: InstId) -> Self {
+        Self(id.0)
+    }
+}
 
 impl std::fmt::Debug for Value {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

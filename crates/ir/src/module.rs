@@ -140,7 +140,7 @@ impl Function {
     /// The operation that made `value`, if an instruction did.
     #[inline]
     pub fn op(&self, value: Value) -> Option<Op> {
-        value.as_inst().map(|inst| self.insts[inst].op)
+        self.insts.items().get(value.inst_index()).map(|inst| inst.op)
     }
 
     /// The variable or parameter that a pointer points into.
@@ -167,13 +167,16 @@ impl Module {
 
     #[inline(always)]
     pub fn type_of(&self, function: &Function, value: Value) -> Type {
-        match value.as_inst() {
-            Some(inst) => function.insts[inst].ty,
+        match function.insts.items().get(value.inst_index()) {
+            Some(inst) => inst.ty,
             None => self.type_of_any(function, value),
         }
     }
 
     fn type_of_any(&self, function: &Function, value: Value) -> Type {
+        if let Some(constant) = value.as_const() {
+            return self.tables.constants.ty(constant);
+        }
         match value.kind() {
             ValueKind::Inst(inst) => function.insts[inst].ty,
             ValueKind::Const(constant) => self.tables.constants.ty(constant),

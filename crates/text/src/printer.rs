@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use smallvec::{SmallVec, smallvec};
 use tyrian_core::{Id, OverrideId, Symbol, Type};
-use tyrian_ir::{Function, FunctionId, GlobalId, InstId, Module, Value, ValueKind};
+use tyrian_ir::{Function, FunctionId, GlobalId, InstId, Module, Value};
 
 use crate::declarations::Declarations;
 use crate::lines::Lines;
@@ -164,9 +164,8 @@ impl<'m, T: Target> Printer<'m, T> {
 
     #[inline]
     pub fn type_of(&self, value: Value) -> Type {
-        match value.kind() {
-            ValueKind::Inst(inst) => self.function().insts[inst].ty,
-            ValueKind::Const(constant) => self.module.tables.constants.ty(constant),
+        match (self.function, value.as_const()) {
+            (None, Some(constant)) => self.module.tables.constants.ty(constant),
             _ => self.module.type_of(self.function(), value),
         }
     }

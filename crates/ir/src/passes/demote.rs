@@ -38,7 +38,7 @@ fn demote(module: &mut Module, mut can_kill: bool) {
 }
 
 fn may_discard(op: Op, discards: &[bool]) -> bool {
-    op == Op::Discard || matches!(op, Op::Call(callee, _) if discards[callee.index()])
+    matches!(op, Op::Discard) || matches!(op, Op::Call(callee, _) if discards[callee.index()])
 }
 
 /// Whether each discard can end its block.
@@ -94,7 +94,11 @@ fn kill_at_end(module: &mut Module, discards: &[bool]) {
         builder.if_then(discarded, |builder| builder.statement(Op::Kill));
     };
     for function in module.callees_first(roots.iter().copied()) {
-        let is_root = roots.binary_search(&function).is_ok();
+        let (is_root, body) = (roots.binary_search(&function).is_ok(), &module.functions[function]);
+        let is_touched = |inst: &Inst| matches!(inst.op, Op::Discard) || writes_shared_memory(module, body, inst.op);
+        if !is_root && !body.insts.items().iter().any(is_touched) {
+            continue;
+        }
         rewrite(module, function, |builder, inst| match inst.op {
             Op::Discard => {
                 inst.op = Op::Store { pointer: flag, value: builder.bool(true) };
@@ -104,7 +108,7 @@ fn kill_at_end(module: &mut Module, discards: &[bool]) {
                 kill_if_discarded(builder);
                 Rewrite::Keep
             }
-            op if writes_shared_memory(builder, op) => guard(builder, flag, *inst),
+            op if writes_shared_memory(builder.module, &builder.function, op) => guard(builder, flag, *inst),
             _ => Rewrite::Keep,
         });
         if is_root {
@@ -119,9 +123,10 @@ fn kill_at_end(module: &mut Module, discards: &[bool]) {
     }
 }
 
-fn writes_shared_memory(builder: &Builder<'_>, op: Op) -> bool {
+#[inline]
+fn writes_shared_memory(module: &Module, function: &Function, op: Op) -> bool {
     match op {
-        Op::Store { pointer, .. } => builder.type_of(pointer).space() == AddressSpace::Storage,
+        Op::Store { pointer, .. } => module.type_of(function, pointer).space() == AddressSpace::Storage,
         Op::Builtin(BuiltinFn::TextureStore, _) => true,
         Op::Builtin(builtin, _) => builtin.is_atomic() && builtin != BuiltinFn::AtomicLoad,
         Op::Native { effects, .. } => effects.has(Effects::WRITES_SHARED),

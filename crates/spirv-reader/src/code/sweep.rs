@@ -35,7 +35,7 @@ pub(super) fn sweep(module: &Module, function: &mut Function, last_uses: &mut Ve
         }
         let op = &mut function.insts[id].op;
         op.for_each_operand(&function.operands, |operand| {
-            if let Some(last_use) = operand.as_inst().map(|operand| &mut last_uses[operand.index()]) {
+            if let Some(last_use) = last_uses.get_mut(operand.inst_index()) {
                 *last_use = place.max(*last_use);
             }
         });

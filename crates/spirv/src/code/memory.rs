@@ -1,7 +1,7 @@
 //! Variables, pointers, loads and stores.
 
 use spirv::{MemoryAccess, Op as Opcode};
-use tyrian_core::{Access, AddressSpace, Id, Symbol, Type};
+use tyrian_core::{Access, AddressSpace, Symbol, Type};
 use tyrian_ir::{Op, Value};
 
 use super::plan::Needs;
@@ -174,7 +174,7 @@ impl Writer<'_> {
     /// The slot of the function's own variable, if `pointer` is the whole of one.
     #[inline(always)]
     fn as_var(&self, pointer: Value) -> Option<usize> {
-        pointer.as_inst().filter(|&inst| matches!(self.function.insts[inst].op, Op::Var { .. })).map(Id::index)
+        matches!(self.function.op(pointer), Some(Op::Var { .. })).then_some(pointer.inst_index())
     }
 
     /// Until paths of control join, a load of the variable needs no instruction.

@@ -271,8 +271,8 @@ impl<'m> Writer<'m> {
     /// The id of a value that the plan has asked for. A texture or sampler gives the pointer to it.
     #[inline(always)]
     fn id(&mut self, value: Value) -> Word {
-        match value.as_inst() {
-            Some(inst) => self.slots[inst.index()].id,
+        match self.slots.get(value.inst_index()) {
+            Some(slot) => slot.id,
             None => self.outer_id(value),
         }
     }

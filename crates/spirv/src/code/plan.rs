@@ -4,7 +4,7 @@
 //! of parts is one access, extracts fold into a shuffle, a negated condition swaps the branches. Planning and writing
 //! call the same function to look through an operand, so they agree.
 
-use tyrian_core::{BuiltinFn, Id, Scalar, UnaryOp};
+use tyrian_core::{BuiltinFn, Scalar, UnaryOp};
 use tyrian_ir::{Inst, Op, Value, ValueKind};
 
 use super::Writer;
@@ -45,7 +45,7 @@ impl Writer<'_> {
                     Op::Builtin(function, _) if !function.is_pure() && function != BuiltinFn::ArrayLength => {
                         Needs::CODE
                     }
-                    op if op.is_marker() || op.is_terminator() => Needs::CONTROL,
+                    op if op.steers() => Needs::CONTROL,
                     _ => continue,
                 };
             }
@@ -124,7 +124,7 @@ impl Writer<'_> {
     #[inline(always)]
     pub(super) fn slot_index(&self, value: Value) -> Option<usize> {
         match value.kind() {
-            ValueKind::Inst(inst) => Some(inst.index()),
+            _ if value.inst_index() < self.slots.len() => Some(value.inst_index()),
             ValueKind::Parameter(position) => Some(self.function.insts.len() + position as usize),
             _ => None,
         }
@@ -134,7 +134,7 @@ impl Writer<'_> {
     #[inline(always)]
     pub(super) fn ignoring_sign(&self, value: Value) -> Value {
         let is_integer = |value| self.type_of(value).leaf().is_some_and(Scalar::is_integer);
-        match value.as_inst().map(|inst| &self.function.insts[inst].op) {
+        match self.function.insts.items().get(value.inst_index()).map(|inst| &inst.op) {
             Some(&(Op::Bitcast(source) | Op::Convert(source))) if is_integer(value) && is_integer(source) => source,
             _ => value,
         }

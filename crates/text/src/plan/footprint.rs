@@ -63,7 +63,7 @@ impl Footprint {
 /// A parameter counts as a variable of its own, as WGSL forbids aliases where one of them is written.
 #[inline]
 pub(super) fn memory(module: &Module, function: &Function, pointer: Value) -> u32 {
-    let ty = pointer.as_inst().map_or_else(|| module.type_of(function, pointer), |inst| function.insts[inst].ty);
+    let ty = module.type_of(function, pointer);
     if !ty.is_pointer() || ty.access() == Access::Read {
         return 0;
     }

@@ -129,8 +129,8 @@ fn count_uses(plan: &mut Plan, function: &Function) {
 
 #[inline(always)]
 fn count_use(plan: &mut Plan, operand: Value) {
-    match operand.as_inst() {
-        Some(operand) => plan.nodes[operand].uses_to_come += 1,
+    match plan.nodes.items_mut().get_mut(operand.inst_index()) {
+        Some(node) => node.uses_to_come += 1,
         None if let Some(global) = operand.as_global() => plan.globals.push(global),
         None if let ValueKind::Override(id) = operand.kind() => plan.overrides.push(id),
         None => {}

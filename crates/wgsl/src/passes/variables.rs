@@ -121,7 +121,7 @@ impl Variables {
     /// Gives the variable that `operand` points into, if any.
     #[inline(always)]
     fn note_use(&mut self, operand: Value, here: usize) -> Option<u32> {
-        let root = self.roots[operand.as_inst()?.index()]?;
+        let root = (*self.roots.get(operand.inst_index())?)?;
         let variable = &mut self.variables[root as usize];
         variable.first_needed.get_or_insert_with(|| self.open.get(variable.depth).map_or(here, |around| around.0));
         variable.last_use = here;
@@ -129,7 +129,7 @@ impl Variables {
     }
 
     fn note_store(&mut self, pointer: Value, here: usize) {
-        let Some(root) = pointer.as_inst().and_then(|pointer| self.roots[pointer.index()]) else { return };
+        let Some(&Some(root)) = self.roots.get(pointer.inst_index()) else { return };
         let (block_end, variable) = (self.block_end(), &mut self.variables[root as usize]);
         if pointer == InstId::new(variable.declaration).into() && variable.first_needed.is_none() {
             variable.first_store = Some((here, block_end));
@@ -216,7 +216,7 @@ fn apply(module: &mut Module, id: FunctionId, mut moves: &[Move], results: &mut 
 
 #[inline(always)]
 fn renamed(value: Value, results: &[Value]) -> Value {
-    value.as_inst().map_or(value, |old| results[old.index()])
+    results.get(value.inst_index()).copied().unwrap_or(value)
 }
 
 fn declare(builder: &mut Builder<'_>, planned: &Move, declared: Inst, results: &[Value]) -> Value {
