@@ -4,6 +4,7 @@ pub mod format;
 mod inputs;
 mod outputs;
 mod parallel;
+mod progress;
 mod watch;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

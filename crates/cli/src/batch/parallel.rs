@@ -6,9 +6,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::inputs::Input;
+use super::progress::Progress;
 
 /// As much as a main thread usually has, so that a file does not fare differently on another.
 const STACK_BYTES: usize = 8 << 20;
@@ -27,13 +26,13 @@ pub fn map<T: Send + Sync>(
     }
     let mut order: Vec<_> = (0..inputs.len()).collect();
     order.sort_by_key(|&index| Reverse(inputs[index].size));
-    let progress = if shows_progress { progress_bar(inputs.len()) } else { ProgressBar::hidden() };
+    let progress = Progress::new(inputs.len(), shows_progress);
 
     let (next, results) = (AtomicUsize::new(0), inputs.iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
     let worker = || {
         while let Some(&index) = order.get(next.fetch_add(1, Ordering::Relaxed)) {
             results[index].get_or_init(|| work(inputs[index]));
-            progress.inc(1);
+            progress.advance();
         }
     };
     let threads = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(inputs.len());
@@ -44,12 +43,5 @@ pub fn map<T: Send + Sync>(
         }
         worker();
     });
-    progress.finish_and_clear();
     results.into_iter().filter_map(OnceLock::into_inner).collect()
-}
-
-/// It draws itself only on a terminal.
-fn progress_bar(count: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("[{bar:40}] {pos}/{len} files").expect("the template is well formed");
-    ProgressBar::new(count as u64).with_style(style.progress_chars("=> "))
 }
