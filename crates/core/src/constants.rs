@@ -54,6 +54,15 @@ struct Layer {
     index: HashTable<u32>,
 }
 
+impl Layer {
+    /// For as many as most pipelines add.
+    #[cold]
+    fn make_room(&mut self) {
+        const USUAL: usize = 28;
+        (self.entries, self.index) = (Vec::with_capacity(USUAL), HashTable::with_capacity(USUAL));
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Constants(Layered<Layer>);
 
@@ -207,6 +216,9 @@ impl Constants {
 
     fn push(&mut self, entry: Entry) -> Const {
         let constant = Const::new(self.count());
+        if self.0.own.entries.capacity() == 0 {
+            self.0.own.make_room();
+        }
         let Layer { entries, index, .. } = &mut self.0.own;
         index.insert_unique(widen(entry.hash), entries.len() as u32, |&old| widen(entries[old as usize].hash));
         entries.push(entry);

@@ -98,6 +98,8 @@ impl Type {
     pub const ATOMIC_VEC2U: Self = Self(NUMERIC_END + 6);
     /// Every type above, and every vector and matrix, has [`Self::bits`] below this: small enough for a dense table.
     pub const SIMPLE_COUNT: usize = 112;
+    /// The same for the scalars and vectors alone.
+    pub const VECTOR_COUNT: usize = FIRST_MATRIX as usize;
     /// How many arrays, structs and buffers can have an id.
     pub const TABLE_CAPACITY: usize = (INDEX_MASK - FIRST_IN_TABLE) as usize;
 

@@ -8,7 +8,16 @@ use super::{Declarations, Kind};
 use crate::section::{NONE, Word};
 
 impl Declarations<'_> {
+    #[inline]
     pub fn constant(&mut self, constant: Const) -> Word {
+        let place = constant.index() % self.recent_constants.len();
+        if self.recent_constants[place].0 != Some(constant) {
+            self.recent_constants[place] = (Some(constant), self.find_constant(constant));
+        }
+        self.recent_constants[place].1
+    }
+
+    fn find_constant(&mut self, constant: Const) -> Word {
         let constants = &self.module.tables.constants;
         let ty = constants.ty(constant);
         match constants.value(constant) {

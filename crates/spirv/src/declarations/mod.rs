@@ -8,7 +8,7 @@ mod variables;
 
 use smallvec::SmallVec;
 use spirv::{Capability, Decoration, Op as Opcode};
-use tyrian_core::{Diagnostic, HashMap, Symbol, Type, Types};
+use tyrian_core::{Const, Diagnostic, HashMap, Symbol, Type, Types};
 use tyrian_ir::Module;
 
 pub(crate) use self::limits::Limit;
@@ -60,8 +60,11 @@ pub(crate) struct Declarations<'m> {
     /// Types, constants and variables.
     definitions: Section,
     simple_types: [Word; Type::SIMPLE_COUNT],
-    simple_pointers: [[Word; Type::SIMPLE_COUNT]; Class::COUNT],
+    /// To scalars and vectors.
+    simple_pointers: [[Word; Class::COUNT]; Type::VECTOR_COUNT],
     small_numbers: [Word; 32],
+    /// Spares most uses of a constant the reading of its value.
+    recent_constants: [(Option<Const>, Word); 64],
     declared: HashMap<u64, Word>,
     signatures: HashMap<SmallVec<[Word; 6]>, Word>,
     entry_signature: Word,
@@ -96,7 +99,11 @@ impl<'m> Declarations<'m> {
             simple_types: [NONE; _],
             simple_pointers: [[NONE; _]; _],
             small_numbers: [NONE; _],
-            declared: HashMap::with_capacity_and_hasher(56, Default::default()),
+            recent_constants: [(None, NONE); _],
+            declared: HashMap::with_capacity_and_hasher(
+                48 + 4 * module.globals.len() + module.functions.len(),
+                Default::default(),
+            ),
             signatures: HashMap::default(),
             entry_signature: NONE,
             has_laid_out_values: false,

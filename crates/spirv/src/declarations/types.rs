@@ -124,8 +124,8 @@ impl Declarations<'_> {
     /// A pointer to `store` as it lies in `class`.
     #[inline(always)]
     pub fn pointer(&mut self, class: Class, store: Type) -> Word {
-        match self.simple_pointers[class as usize].get(store.bits() as usize) {
-            Some(&id) if id != NONE => id,
+        match self.simple_pointers.get(store.bits() as usize).map(|by_class| by_class[class as usize]) {
+            Some(id) if id != NONE => id,
             _ => self.find_pointer(class, store),
         }
     }
@@ -133,7 +133,7 @@ impl Declarations<'_> {
     #[inline(never)]
     fn find_pointer(&mut self, class: Class, store: Type) -> Word {
         let pointee = self.flavored(store, class.flavor());
-        if store.leaf().is_none() {
+        if store.width().is_none() {
             return match store {
                 Type::ATOMIC_I32 => self.pointer(class, Type::I32),
                 Type::ATOMIC_U32 => self.pointer(class, Type::U32),
@@ -141,7 +141,7 @@ impl Declarations<'_> {
             };
         }
         let id = self.declare_type(Opcode::TypePointer, &[class.word(), pointee]);
-        self.simple_pointers[class as usize][store.bits() as usize] = id;
+        self.simple_pointers[store.bits() as usize][class as usize] = id;
         id
     }
 
