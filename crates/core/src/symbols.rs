@@ -37,6 +37,16 @@ impl Symbols {
         symbol
     }
 
+    /// Most short names as one number, the first byte lowest and with a zero after the last, and their length.
+    #[inline]
+    pub fn packed(&self, symbol: Symbol) -> Option<(u128, usize)> {
+        let (layer, index) = self.0.locate(symbol.index());
+        let (start, end) = layer.bounds[index];
+        let length = (end - start) as usize;
+        let block = layer.text.as_bytes()[start as usize..].first_chunk().filter(|block| length < block.len())?;
+        Some((u128::from_le_bytes(*block) & ((1 << (8 * length)) - 1), length))
+    }
+
     /// A name that only labels something. It is cut, since messages and generated names may repeat it without end.
     #[inline]
     pub fn label(&self, symbol: Symbol) -> &str {

@@ -2,11 +2,13 @@
 
 use spirv::{AddressingModel, Capability, MemoryModel, Op as Opcode, SourceLanguage};
 
-use super::{Declarations, MAX_STRING_BYTES};
+use super::Declarations;
 use crate::options::Source;
 use crate::section::{NONE, Section, Word};
 use crate::{Device, Version};
 
+/// SPIR-V promises no longer string.
+const MAX_STRING_BYTES: usize = 65_535;
 /// Room for the header of most modules.
 pub(super) const USUAL_WORDS: usize = 32;
 

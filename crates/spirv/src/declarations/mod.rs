@@ -17,9 +17,6 @@ use self::variables::SharedMemory;
 use crate::Options;
 use crate::section::{NONE, Section, Word};
 
-/// SPIR-V promises no longer string, so a longer name is left out.
-const MAX_STRING_BYTES: usize = 65_535;
-
 /// What a key of [`Declarations::declared`] stands for.
 #[derive(Clone, Copy)]
 enum Kind {
@@ -81,7 +78,7 @@ impl<'m> Declarations<'m> {
     #[inline]
     pub fn new(module: &'m Module, options: &'m Options<'m>) -> Self {
         // A guess that spares most sections the growing.
-        let words = 240 + 16 * (module.globals.len() + module.functions.len());
+        let words = (128 + 24 * (module.globals.len() + module.functions.len())).max(256);
         Self {
             module,
             options,
@@ -101,7 +98,7 @@ impl<'m> Declarations<'m> {
             small_numbers: [NONE; _],
             recent_constants: [(None, NONE); _],
             declared: HashMap::with_capacity_and_hasher(
-                48 + 4 * module.globals.len() + module.functions.len(),
+                32 + 4 * module.globals.len() + module.functions.len(),
                 Default::default(),
             ),
             signatures: HashMap::default(),
@@ -123,19 +120,23 @@ impl<'m> Declarations<'m> {
 
     #[inline]
     pub fn name(&mut self, id: Word, name: Symbol) {
-        if self.options.names {
-            self.name_as(id, self.module.tables.symbols.label(name));
+        self.put_name(Opcode::Name, [id], name);
+    }
+
+    fn put_name<const N: usize>(&mut self, opcode: Opcode, target: [Word; N], name: Symbol) {
+        let symbols = &self.module.tables.symbols;
+        match symbols.packed(name) {
+            _ if !self.options.names => {}
+            Some((text, length @ 1..)) => self.names.put_short_string(opcode, target, text, length),
+            _ if symbols[name].is_empty() => {}
+            _ => self.names.put_string(opcode, target, symbols.label(name), &[]),
         }
     }
 
-    pub fn name_as(&mut self, id: Word, name: &str) {
-        if self.keeps(name) {
+    pub fn name_as(&mut self, id: Word, name: &'static str) {
+        if self.options.names {
             self.names.put_string(Opcode::Name, [id], name, &[]);
         }
-    }
-
-    fn keeps(&self, name: &str) -> bool {
-        self.options.names && (1..=MAX_STRING_BYTES).contains(&name.len())
     }
 
     pub fn decorate(&mut self, id: Word, decoration: Decoration) {

@@ -297,10 +297,7 @@ impl Declarations<'_> {
         if self.options.names {
             self.name(id, definition.name);
             for (place, member) in (0..).zip(&definition.members) {
-                let name = self.module.tables.symbols.label(member.name);
-                if self.keeps(name) {
-                    self.names.put_string(Opcode::MemberName, [id, place], name, &[]);
-                }
+                self.put_name(Opcode::MemberName, [id, place], member.name);
             }
         }
         if flavor.of_parts() == Flavor::LaidOut {
