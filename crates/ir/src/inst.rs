@@ -43,7 +43,7 @@ const INDEX_BITS: u32 = 29;
 impl Value {
     #[inline]
     fn pack(tag: u32, index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(tag << INDEX_BITS | index as u32))
+        Self(NonZeroU32::MIN.saturating_add(tag << INDEX_BITS | index as u32 & ((1 << INDEX_BITS) - 1)))
     }
 
     #[inline]
@@ -69,6 +69,12 @@ impl Value {
         }
     }
 
+    #[inline(always)]
+    fn index_with(self, tag: u32) -> Option<usize> {
+        let index = self.0.get().wrapping_sub(tag << INDEX_BITS | 1);
+        (index < 1 << INDEX_BITS).then_some(index as usize)
+    }
+
     #[inline]
     pub fn as_inst(self) -> Option<InstId> {
         (self.inst_index() < 1 << INDEX_BITS).then_some(InstId(self.0))
@@ -76,12 +82,12 @@ impl Value {
 
     #[inline]
     pub fn as_const(self) -> Option<Const> {
-        if let ValueKind::Const(constant) = self.kind() { Some(constant) } else { None }
+        self.index_with(1).map(Const::new)
     }
 
     #[inline]
     pub fn as_global(self) -> Option<GlobalId> {
-        if let ValueKind::Global(global) = self.kind() { Some(global) } else { None }
+        self.index_with(3).map(GlobalId::new)
     }
 }
 

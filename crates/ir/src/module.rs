@@ -173,16 +173,14 @@ impl Module {
         }
     }
 
+    #[inline(never)]
     fn type_of_any(&self, function: &Function, value: Value) -> Type {
-        if let Some(constant) = value.as_const() {
-            return self.tables.constants.ty(constant);
-        }
-        match value.kind() {
-            ValueKind::Inst(inst) => function.insts[inst].ty,
-            ValueKind::Const(constant) => self.tables.constants.ty(constant),
-            ValueKind::Parameter(position) => function.parameters[position as usize].ty,
-            ValueKind::Global(global) => self.globals[global].ty,
-            ValueKind::Override(id) => self.overrides[id].ty,
+        match (value.as_const(), value.as_global(), value.kind()) {
+            (Some(constant), ..) => self.tables.constants.ty(constant),
+            (_, Some(global), _) => self.globals[global].ty,
+            (.., ValueKind::Parameter(position)) => function.parameters[position as usize].ty,
+            (.., ValueKind::Override(id)) => self.overrides[id].ty,
+            _ => unreachable!("the instruction is another function's"),
         }
     }
 

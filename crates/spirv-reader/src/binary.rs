@@ -75,7 +75,12 @@ impl<'w> Instruction<'w> {
 #[inline]
 fn opcode(number: Word) -> Option<Opcode> {
     static CORE: LazyLock<[Option<Opcode>; 512]> = LazyLock::new(|| array::from_fn(|at| Opcode::from_u32(at as Word)));
-    CORE.get(number as usize).copied().unwrap_or_else(|| Opcode::from_u32(number))
+    CORE.get(number as usize).copied().unwrap_or_else(|| rare_opcode(number))
+}
+
+#[cold]
+fn rare_opcode(number: Word) -> Option<Opcode> {
+    Opcode::from_u32(number)
 }
 
 #[cold]

@@ -66,8 +66,8 @@ impl<'m, T: Target> Printer<'m, T> {
 
     #[inline]
     pub fn value(&mut self, value: Value, context: Precedence) -> &mut Self {
-        let takes_address = T::SYNTAX == Syntax::Wgsl && !matches!(value.kind(), ValueKind::Parameter(_));
-        if takes_address && self.function.is_some() && self.type_of(value).is_pointer() {
+        let may_take_address = T::SYNTAX == Syntax::Wgsl && (value.as_inst().is_some() || value.as_global().is_some());
+        if may_take_address && self.function.is_some() && self.type_of(value).is_pointer() {
             self.group(context, Precedence::Unary, |p| p.text("&").place(value, Precedence::Unary));
         } else {
             self.term(value, context);
@@ -86,11 +86,17 @@ impl<'m, T: Target> Printer<'m, T> {
         }
     }
 
+    #[inline(always)]
     fn term(&mut self, value: Value, context: Precedence) {
+        match value.as_inst().filter(|&inst| self.plan.placement(inst) == Placement::Inline) {
+            Some(inst) => T::operation(self, inst, context),
+            None => self.leaf(value, context),
+        }
+    }
+
+    #[inline(never)]
+    fn leaf(&mut self, value: Value, context: Precedence) {
         let name = match value.kind() {
-            ValueKind::Inst(inst) if self.plan.placement(inst) == Placement::Inline => {
-                return T::operation(self, inst, context);
-            }
             ValueKind::Inst(inst) => self.plan.name(inst),
             ValueKind::Const(constant) => return self.constant(constant, context),
             ValueKind::Parameter(position) => self.parameter_name(position as usize),

@@ -60,11 +60,12 @@ impl Reader<'_> {
     }
 
     /// `value` as `ty`, from which its own type may differ only in signedness.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn coerce(&mut self, value: Value, ty: Type) -> Result<Value> {
         if self.b.type_of(value) == ty { Ok(value) } else { self.change_signedness(value, ty) }
     }
 
+    #[inline(never)]
     fn change_signedness(&mut self, value: Value, ty: Type) -> Result<Value> {
         let from = self.b.type_of(value);
         match (from.leaf(), ty.leaf(), self.b.function.op(value)) {

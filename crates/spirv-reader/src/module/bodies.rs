@@ -93,6 +93,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Returns the offset after the block.
+    #[inline(never)]
     fn scan_block(&mut self, label: Instruction<'a>, body: BodyId) -> Result<u32> {
         use Opcode::*;
         let ([id], start) = (label.first()?, label.end());

@@ -120,13 +120,13 @@ pub(crate) fn sized_by_override() -> Fault {
 
 impl Reader<'_> {
     /// The shape of values of the type with this id.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value_shape(&mut self, id: Word) -> Result<Shape> {
         let ty = self.type_id(id)?;
         self.shape_of(ty)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shape_of(&mut self, ty: TypeId) -> Result<Shape> {
         match self.types[ty].shape {
             Some(shape) => Ok(shape),
@@ -134,6 +134,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     fn first_shape_of(&mut self, ty: TypeId) -> Result<Shape> {
         let shape = self.memory_shape(ty, Vec::new())?;
         let flags = self.b.module.tables.types.flags(self.shapes.ty(shape));

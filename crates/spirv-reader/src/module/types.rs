@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
 use spirv::{Dim, ImageFormat, StorageClass};
 use tyrian_core::{Count, Scalar, Type};
 use tyrian_ir::ValueKind;
@@ -205,7 +206,7 @@ impl Reader<'_> {
         }
         let mut decorations = vec![Decorations::default(); operands.len()];
         let marks = self.decorate(id, &mut decorations)?.marks;
-        let members = operands.iter().zip(decorations).map(|(&ty, decorations)| Ok((self.part_type(ty)?, decorations)));
-        Ok(Kind::Struct { members: members.collect::<Result<_>>()?, marks })
+        let types: SmallVec<[TypeId; 32]> = operands.iter().map(|&ty| self.part_type(ty)).collect::<Result<_>>()?;
+        Ok(Kind::Struct { members: types.iter().copied().zip(decorations).collect(), marks })
     }
 }

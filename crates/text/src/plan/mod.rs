@@ -24,7 +24,9 @@ pub(crate) enum Placement {
     Statement,
 }
 
+/// Its size is a power of two, which makes indexing cheaper.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(16))]
 struct Node {
     placement: Placement,
     /// The height of the expression, when it is inline.

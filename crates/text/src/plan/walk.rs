@@ -54,6 +54,7 @@ struct Walk<'a, T> {
 }
 
 /// Fills in the plan's nodes, and gives the function's footprint.
+#[inline(never)]
 pub(super) fn walk<T: Target>(
     plan: &mut Plan,
     target: &T,
@@ -83,12 +84,23 @@ pub(super) fn walk<T: Target>(
 }
 
 /// Leaves what is not needed `Omitted`, and marks the rest as `Inline` or as a `Statement`.
+#[inline(never)]
 fn count_uses(plan: &mut Plan, function: &Function) {
+    let Plan { nodes, globals, overrides, .. } = plan;
+    let nodes = &mut nodes.items_mut()[..function.insts.len()];
+    let mut name = |operand: Value| match operand.kind() {
+        ValueKind::Global(global) => globals.push(global),
+        ValueKind::Override(id) => overrides.push(id),
+        _ => {}
+    };
     for (at, inst) in function.insts.items().iter().enumerate().rev() {
-        let id = InstId::new(at);
-        let is_used = plan.nodes[id].uses_to_come > 0;
+        let is_used = nodes[at].uses_to_come > 0;
         let value = if is_used { Placement::Inline } else { Placement::Statement };
-        plan.nodes[id].placement = match inst.op {
+        let mut count = |operand: Value| match nodes.get_mut(operand.inst_index()) {
+            Some(node) => node.uses_to_come += 1,
+            None => name(operand),
+        };
+        let placement = match inst.op {
             Op::Load(first)
             | Op::Part(first, _)
             | Op::Swizzle(first, _)
@@ -98,42 +110,40 @@ fn count_uses(plan: &mut Plan, function: &Function) {
                 if !is_used {
                     continue;
                 }
-                count_use(plan, first);
+                count(first);
                 Placement::Inline
             }
             Op::Binary(_, first, second) | Op::Index(first, second) => {
                 if !is_used {
                     continue;
                 }
-                count_use(plan, first);
-                count_use(plan, second);
+                count(first);
+                count(second);
                 Placement::Inline
+            }
+            Op::Let(_, value) => {
+                count(value);
+                Placement::Statement
+            }
+            Op::Store { pointer, value } => {
+                count(pointer);
+                count(value);
+                Placement::Statement
             }
             Op::Nop => continue,
             Op::Construct(_) | Op::View { .. } | Op::Var { name: None, .. } if !is_used => continue,
             Op::Builtin(builtin, _) if !is_used && !Effects::of(builtin).writes() => continue,
             Op::Native { effects, .. } if !is_used && !effects.writes() => continue,
             Op::Construct(list) | Op::Builtin(_, list) | Op::Call(_, list) | Op::Native { arguments: list, .. } => {
-                for &operand in &function.operands[list] {
-                    count_use(plan, operand);
-                }
+                function.operands[list].iter().copied().for_each(count);
                 value
             }
             op => {
-                op.for_each_operand(&function.operands, |operand| count_use(plan, operand));
+                op.for_each_operand(&function.operands, count);
                 if matches!(op, Op::View { .. }) { value } else { Placement::Statement }
             }
         };
-    }
-}
-
-#[inline(always)]
-fn count_use(plan: &mut Plan, operand: Value) {
-    match plan.nodes.items_mut().get_mut(operand.inst_index()) {
-        Some(node) => node.uses_to_come += 1,
-        None if let Some(global) = operand.as_global() => plan.globals.push(global),
-        None if let ValueKind::Override(id) = operand.kind() => plan.overrides.push(id),
-        None => {}
+        nodes[at].placement = placement;
     }
 }
 
@@ -165,12 +175,18 @@ impl<T: Target> Walk<'_, T> {
                 self.plan.nodes[id].is_never_compound = self.lacks_compound(inst);
                 false
             }
+            Op::Let(_, value) => {
+                self.take(value, Demands { is_declaration: true, ..Demands::NONE }, &mut tree);
+                self.last_statement = id.index();
+                return self.forget_finished();
+            }
             _ => return self.place_any(id, inst),
         };
         self.forget_finished();
         self.place_value(id, inst, tree, is_path);
     }
 
+    #[inline(never)]
     fn place_any(&mut self, id: InstId, inst: &Inst) {
         let usage = if matches!(inst.op, Op::Binary(..)) { Usage::SkipsOperands } else { self.target.usage(inst) };
         let mut tree = self.take_operands(inst.op, usage);

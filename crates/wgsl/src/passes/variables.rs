@@ -65,6 +65,7 @@ impl Variables {
         apply(module, id, moves, &mut self.results);
     }
 
+    #[inline(never)]
     fn study(&mut self, module: &Module, function: &Function) {
         let insts = function.insts.items();
         let Some(first) = insts.iter().position(|inst| matches!(inst.op, Op::Var { .. }) || inst.op.opens()) else {
@@ -181,6 +182,7 @@ fn counted_loop(function: &Function, place: usize, variable: &Variable) -> Optio
     fits.then_some(start)
 }
 
+#[inline(never)]
 fn apply(module: &mut Module, id: FunctionId, mut moves: &[Move], results: &mut Vec<Value>) {
     let old = &mut module.functions[id];
     let insts = std::mem::take(&mut old.insts);
