@@ -38,13 +38,13 @@ function validator(file, type) {
   return (value) => assert.ok(fits(value), JSON.stringify(fits.errors));
 }
 
-test('it has the version of the crates, and stays under a megabyte gzipped', (t) => {
+test('it has the version of the crates, and stays under 900 KB gzipped', (t) => {
   assert.ok(read('Cargo.toml').includes(`\nversion = "${JSON.parse(read('js/tyrian/package.json')).version}"`));
   const dist = join(scratch, 'node_modules/tyrian/dist');
   const loaded = readdirSync(dist).filter((name) => /\.(js|wasm)$/.test(name));
   const size = loaded.reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name)), { level: 9 }).length, 0);
   t.diagnostic(`${size} bytes`);
-  assert.ok(size < 1_000_000, `${size} bytes`);
+  assert.ok(size < 900_000, `${size} bytes`);
 });
 
 test('the example runs', () => {
