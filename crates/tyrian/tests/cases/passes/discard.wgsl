@@ -11,6 +11,10 @@ fn cut(x: f32) { if x < 0 { discard; } }
 //--- contains %previous: with derivatives, a flag holds writes back
 @fragment fn main(@location(0) x: f32) -> @location(0) f32 { cut(x); return dpdx(x) + f32(atomicAdd(&count, 1)); }
 
+//--- contains %previous: also in a function that does not discard itself
+fn counted() -> u32 { return atomicAdd(&count, 1); }
+@fragment fn main(@location(0) x: f32) -> @location(0) f32 { cut(x); return dpdx(x) + f32(counted()); }
+
 //--- contains OpKill: and the invocation is killed at the end
 @fragment fn main(@location(0) x: f32) { cut(x); _ = dpdx(x); }
 
