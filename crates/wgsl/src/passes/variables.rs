@@ -175,7 +175,7 @@ fn counted_loop(function: &Function, place: usize, variable: &Variable) -> Optio
     let Op::Loop { next: test } = insts[start].op else { return None };
     let (body, end) = (function.insts[test].op.next()?, function.end_of(test).index());
     let counter = Value::from(InstId::new(variable.declaration));
-    let fits = (start + 1..).find(is_live) == Some(test.index())
+    let fits = test.index() == start + 1
         && matches!(function.insts[body].op, Op::LoopBody { condition: Some(_), .. })
         && matches!(insts[(start..end).rfind(is_live)?].op, Op::Store { pointer, .. } if pointer == counter)
         && variable.last_use < end;
